@@ -26,6 +26,7 @@ class Draft:
     line: int = 0  # Of the block that is running.
     allowed: str = ""  # That block's `allow`.
     exercise: str = ""  # The id of the exercise that it is in.
+    questions: int = 0  # How many that exercise has asked.
     steps: list[str] = field(default_factory=list)  # The code so far that a browser can replay.
     final_checks: list[Callable[[], None]] = field(default_factory=list)
 
@@ -58,6 +59,12 @@ class Draft:
     def use_scripts(self, *names: str) -> None:
         """Have the page load these files from `assets/scripts/`, once each and in this order."""
         self.scripts += [name for name in names if name not in self.scripts]
+
+    def write_question(self, html: str) -> None:
+        """The place where a reader answers. Each exercise needs just one."""
+        self.questions += 1
+        self.use_scripts("exercises.js")
+        self.write_html(html)
 
     def address(self, file: str) -> str:
         """The way from this page to a file of the site."""

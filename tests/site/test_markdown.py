@@ -199,7 +199,7 @@ def test_a_table_and_printed_output():
         (figure("ax.plot([0, np.nan])"), 1, "nan or inf"),
         (figure('ax.plot(xs, color="red")'), 1, "follow the theme"),
         (figure("y = 1") + "\n" + block("print(y)", 'source="above"'), 4, "skipped there"),
-        ('!!! exercise "One"\n    No way to answer.', 0, "needs one page.ask"),
+        ('!!! exercise "One"\n    No way to answer.', 0, "needs one question"),
         (exercise('page.ask(x, ".2f", mistakes={"Near.": 0.13})'), 2, "too close"),
         (exercise('page.write("def f(a): ...", like="sigmoid", cases={"One": "1"})'), 1, "fails"),
     ],

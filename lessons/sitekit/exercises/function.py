@@ -70,9 +70,8 @@ def write(
             raise AuthorError(f"The worked answer fails its own exercise.\n{report}", line)
 
     current.final_checks.append(check_worked_answer)
-    current.use_scripts("exercises.js")
     script = draft.json_script(task, "cases")
-    current.write_html(listings.example(current.exercise, starter, "", check=script))
+    current.write_question(listings.example(current.exercise, starter, "", check=script))
 
 
 def check(function: Function) -> None:

@@ -10,7 +10,6 @@ from lessons.sitekit.prose import fences
 from lessons.sitekit.prose.fences import Block, Prose
 
 OPENING = re.compile(r'!!! exercise(?: id-(?P<id>[\w-]+))? "(?P<title>.*)" *')
-QUESTION = re.compile(r"page\.(ask|choose|write)\(")
 UNINDENTED = re.compile(r" {0,3}\S")
 
 
@@ -43,15 +42,10 @@ def outline(markdown: str, first_line: int = 1) -> list[Prose | Block | Exercise
 
 
 def check_parts(exercise: Exercise) -> None:
-    counts = {
-        "one page.ask, page.choose or page.write": len(QUESTION.findall(exercise.code)),
-        "one ??? hint": exercise.prose.count("??? hint"),
-        "one ??? answer": exercise.prose.count("??? answer"),
-    }
     raise_together(
-        AuthorError(f"An exercise needs {part}.", exercise.opening.line)
-        for part, count in counts.items()
-        if count != 1
+        AuthorError(f"An exercise needs one {part}.", exercise.opening.line)
+        for part in ("??? hint", "??? answer")
+        if exercise.prose.count(part) != 1
     )
 
 

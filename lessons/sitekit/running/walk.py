@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import copy
 import re
 import textwrap
 from collections import Counter
@@ -11,7 +10,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 from markdown.extensions.toc import slugify
 
 from lessons.sitekit.draft import Draft
@@ -20,11 +18,12 @@ from lessons.sitekit.exercises import fresh, variants
 from lessons.sitekit.prose import inline, markup, numerals, raw, text
 from lessons.sitekit.prose.fences import Block, Prose
 from lessons.sitekit.running import listings
+from lessons.sitekit.running.checkpoint import Checkpoint, apart
 from lessons.sitekit.running.doctests import run_doctest
 from lessons.sitekit.running.interpreter import Interpreter
 from lessons.sitekit.running.outline import Exercise, check_parts
 from lessons.sitekit.running.replay import Replay
-from lessons.sitekit.running.working import History, Working
+from lessons.sitekit.running.working import Working
 
 HEADING = re.compile(r"^#+ (?P<title>.*?)(?:\{ ?#(?P<id>[\w-]+) ?\})?$", re.MULTILINE)
 SHOWS_RESULTS = re.compile(r"page\.(table|figure)\(|print\(")
@@ -197,20 +196,27 @@ class Walk:
             check_parts(exercise)
         with self.noting_errors():
             self.done.exercises.append(self._claim(exercise.id, exercise.opening.line))
-        self.draft.exercise = exercise.id
-        start = self._checkpoint(exercise.code)
+        self.draft.exercise, self.draft.questions = exercise.id, 0
+        start, errors_in_parts = self._checkpoint(exercise.code), len(self.done.errors)
         self.add(exercise.opening)
         self._add_body(exercise)
-        if len(self.done.errors) == errors_before and not self.interpreter.lost:
-            self.draft.written.clear()
-            with self.noting_errors():
-                try:
-                    variants.add(partial(self._render_again, exercise, start))
-                except AuthorError as error:
-                    error.line = error.line or exercise.opening.line
-                    raise
-            self.done.markdown += [f"\n    {each}\n" for each in self.draft.written]
+        has_run = len(self.done.errors) == errors_in_parts and not self.interpreter.lost
+        if has_run and self.draft.questions != 1:
+            message = "An exercise needs one question, such as page.ask, page.choose or page.write."
+            self.done.errors.append(AuthorError(message, exercise.opening.line))
+        if has_run and len(self.done.errors) == errors_before:
+            self._add_variants(exercise, start)
         self.draft.exercise = ""
+
+    def _add_variants(self, exercise: Exercise, start: Checkpoint) -> None:
+        self.draft.written.clear()
+        with self.noting_errors():
+            try:
+                variants.add(partial(self._render_again, exercise, start))
+            except AuthorError as error:
+                error.line = error.line or exercise.opening.line
+                raise
+        self.done.markdown += [f"\n    {each}\n" for each in self.draft.written]
 
     def _add_body(self, exercise: Exercise) -> None:
         for part in exercise.body:
@@ -220,10 +226,10 @@ class Walk:
             with self.noting_errors():
                 check()
 
-    def _render_again(self, exercise: Exercise, start: "Checkpoint", **given: Any) -> str:
+    def _render_again(self, exercise: Exercise, start: Checkpoint, **given: Any) -> str:
         """The exercise's body as HTML, run from `start` with these names. It leaves no trace."""
         now, done = self._checkpoint(), self.done
-        self._return_to(start._replace(namespace=_apart(start.namespace, exercise.code) | given))
+        self._return_to(start._replace(namespace=apart(start.namespace, exercise.code) | given))
         self.done = again = Passage()
         self.is_rerun = True
         try:
@@ -235,39 +241,20 @@ class Walk:
             self.interpreter.lost.clear()
         return raw.passage_to_html(textwrap.dedent("\n".join(again.markdown)))
 
-    def _checkpoint(self, code: str = "") -> "Checkpoint":
+    def _checkpoint(self, code: str = "") -> Checkpoint:
         """Where the walk stands, safe from changes that this code makes in place."""
         return Checkpoint(
-            _apart(self.draft.namespace, code),
+            apart(self.draft.namespace, code),
             self.draft.steps.copy(),
             self.replay.unavailable.copy(),
             self.working.history.copy(),
             self.counts.copy(),
         )
 
-    def _return_to(self, checkpoint: "Checkpoint") -> None:
+    def _return_to(self, checkpoint: Checkpoint) -> None:
         self.draft.namespace.clear()  # The page's functions refer to this very dict.
         self.draft.namespace.update(checkpoint.namespace)
         self.draft.steps = checkpoint.steps.copy()
         self.replay.unavailable = checkpoint.unavailable.copy()
         self.working.history = checkpoint.history.copy()
         self.counts = checkpoint.counts.copy()
-
-
-class Checkpoint(NamedTuple):
-    namespace: dict[str, Any]
-    steps: list[str]
-    unavailable: dict[str, int]
-    history: History
-    counts: Counter[str]
-
-
-def _apart(namespace: dict[str, Any], code: str) -> dict[str, Any]:
-    """The same names, with copies of the containers that this code mentions."""
-    changeable = np.ndarray, np.random.Generator, list, dict
-    mentioned = namespace.keys() & re.findall(r"\w+", code)
-    return namespace | {
-        name: copy.copy(value) if isinstance(value, list | dict) else copy.deepcopy(value)
-        for name in mentioned
-        if isinstance(value := namespace[name], changeable)
-    }
