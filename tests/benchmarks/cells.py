@@ -8,6 +8,8 @@ import torch
 from torch.nn import functional
 
 import lessons
+from lessons._engine import blocks
+from lessons.formulas.arithmetic import total_of_products
 from tests.benchmarks.timing import race
 from tests.catalogue import RECORDS
 from tests.catalogue.peers import torch_gradients
@@ -29,21 +31,41 @@ def table_shape(rng, lengths, sizes):
     return between(rng, *sizes) // length, length
 
 
-def cell(name, inputs, contenders, option="", rival=None, **timing):
-    """The ratio is against the fastest peer, unless a `rival` is named."""
+def cell(name, inputs, contenders, option="", rival=None, floor=None, **timing):
+    """The ratio is against the fastest peer, unless a `rival` is named.
+
+    The `ceiling` is the ratio that we would have if the `floor` were all our work.
+    """
     results = [np.asarray(call()) for call in contenders.values()]
     ours, *theirs = (result.ravel()[::97] for result in results)
     for other in theirs:  # A fast wrong answer is no use.
         differ = ~np.isclose(other, ours, rtol=0, atol=2e-3 * np.abs(ours).max())
         assert differ.mean() < 1e-4, name  # A peer may round a rare value onto a corner.
     del results, ours, theirs
-    seconds = race(contenders, warm=True, **timing)
-    rivals = [rival] if rival else seconds.keys() - {"lessons"}
-    ratio = min(seconds[peer] for peer in rivals) / seconds["lessons"]
+    seconds = race(contenders | ({"floor": floor} if floor else {}), warm=True, **timing)
+    least = seconds.pop("floor", None)
+    best = min(seconds[peer] for peer in ([rival] if rival else seconds.keys() - {"lessons"}))
+    ratios = {"ratio": round(best / seconds["lessons"], 3)}
+    ratios |= {"ceiling": round(best / least, 3)} if floor else {}
     shape, dtype = inputs[0].shape, inputs[0].dtype.name
-    print(f"{ratio:5.2f}x {name} {option} {shape} {dtype} {seconds}", flush=True)
+    print(f"{ratios} {name} {option} {shape} {dtype} {seconds}", flush=True)
     about = {"function": name, "option": option, "shape": shape, "type": dtype}
-    return about | {"seconds": seconds, "ratio": round(ratio, 3)}
+    return about | {"seconds": seconds} | ratios
+
+
+def unavoidable(name, inputs):
+    """One NumPy pass, on every core: the exponentials, or for MSE a read of both arrays."""
+    values, target = inputs[0].ravel(), inputs[-1].ravel()
+    is_total = name in RECORDS and RECORDS[name].is_loss
+    result = None if is_total else np.empty_like(values)
+
+    def work(block):
+        if name == "mse":
+            total_of_products(values[block], target[block])
+        else:
+            np.exp(values[block], out=None if is_total else result[block])
+
+    blocks.run(work, blocks.split(values, values.shape, blocks.BLOCK_BYTES // values.itemsize))
 
 
 def against_all(name, inputs, in_torch, in_jax, in_scipy):
@@ -56,7 +78,7 @@ def against_all(name, inputs, in_torch, in_jax, in_scipy):
         "JAX": lambda: jitted(*on_device).block_until_ready(),
         "SciPy": partial(in_scipy, *inputs),
     }
-    return cell(name, inputs, contenders, rounds=5)
+    return cell(name, inputs, contenders, floor=partial(unavoidable, name, inputs), rounds=5)
 
 
 def headline(rng):
