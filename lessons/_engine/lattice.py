@@ -76,7 +76,7 @@ class Alignment:
             raise Finding(
                 "not-finite",
                 f"{locate('logits', at)} gives every alignment of its target a probability of "
-                "zero, so the loss is infinite and has no slope.",
+                "zero, or so near zero that the loss has no slope to be found.",
                 "Unmask the classes that it needs, or give it a sample_weight of 0.",
             ).error()
         return result.reshape(self.frames.prediction.shape)

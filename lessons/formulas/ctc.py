@@ -17,6 +17,8 @@ from lessons.formulas.softmax import leaders, softmax
 FLOOR = 1e-300
 # If every frame's total is above this, then neither the floor nor underflow has had any effect.
 SOUND_TOTAL = 1e-270
+# A logarithm below this has rounded away what tells states apart, unless one of them is far ahead.
+BLURRED = -1e11
 
 
 class Arithmetic(NamedTuple):
@@ -62,7 +64,9 @@ def occupancy(
     """Each state's share of the alignments at its frame, and the total. A row is one example's."""
     through = how.times(how.times(before, emissions, before), after, before)
     if how is IN_LOGS:
-        return softmax(through), through.max(axis=1)
+        best = through.max(axis=1)
+        contenders = (through > (best * (1 + 1e-12) - 40)[:, None]).sum(axis=1)
+        return softmax(through), np.where((best < BLURRED) & (contenders > 1), -np.inf, best)
     total = row_sum(through)
     through /= total[:, None]
     return through, total

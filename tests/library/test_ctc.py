@@ -89,6 +89,25 @@ def test_masked_classes():
         ctc_loss_grad([logits, logits], [[1], [2]])
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("mask", [-1e4, -1e9, -1e12, -1e15, -1e20, -3.4e38])
+def test_a_needed_class_with_a_finite_mask_gets_the_right_slope_or_none(mask, dtype):
+    logits = np.random.default_rng(0).normal(0, 1, (6, 3)).astype(dtype)
+    logits[:, 2] = -1000
+    expected = ctc_loss_grad(logits, [1, 2])
+    logits[:, 2] = mask
+    if mask > -1e10:
+        assert_allclose(ctc_loss_grad(logits, [1, 2]), expected, atol=1e-5)
+    else:
+        with pytest.raises(ValueError, match="Unmask the classes"):
+            ctc_loss_grad(logits, [1, 2])
+
+
+def test_huge_logits_have_a_slope_if_one_alignment_is_far_ahead():
+    logits = 1e30 * np.array([[0, -1, -9], [0, -3, -9]])
+    assert_array_equal(ctc_loss_grad(logits, [1]), [[1, -1, 0], [0, 0, 0]])
+
+
 def test_an_impossible_example_can_be_given_no_weight():
     logits, target = np.zeros((2, 2, 3)), [[1, 2], [2, 2]]
     assert ctc_loss(logits, target, sample_weight=[1, 0]) == pytest.approx(math.log(9))
