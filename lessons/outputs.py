@@ -78,7 +78,8 @@ def log_sigmoid(logits: ArrayLike) -> Array:
         >>> log_sigmoid([-1000, 0]).round(3).tolist()
         [-1000.0, -0.693]
     """
-    return Batch(argument("logits", logits), lean=True).map(sigmoid_formulas.log_sigmoid)
+    batch = Batch(argument("logits", logits), lean=True)
+    return batch.map(sigmoid_formulas.log_sigmoid, direct=True)
 
 
 def softplus(logits: ArrayLike) -> Array:
@@ -92,7 +93,8 @@ def softplus(logits: ArrayLike) -> Array:
         >>> softplus([-3, 0, 1000]).round(3).tolist()
         [0.049, 0.693, 1000.0]
     """
-    return Batch(argument("logits", logits), lean=True).map(sigmoid_formulas.softplus)
+    batch = Batch(argument("logits", logits), lean=True)
+    return batch.map(sigmoid_formulas.softplus, direct=True)
 
 
 def logit(probabilities: ArrayLike) -> Array:
@@ -107,7 +109,8 @@ def logit(probabilities: ArrayLike) -> Array:
         array([ -inf, 0.   , 2.197])
     """
     rule = probability("To go from logits to probabilities, use sigmoid.")
-    return Batch(argument("probabilities", probabilities, rule)).map(sigmoid_formulas.logit)
+    batch = Batch(argument("probabilities", probabilities, rule), lean=True)
+    return batch.map(sigmoid_formulas.logit)
 
 
 def softmax(logits: ArrayLike, *, axis: int = -1, temperature: float = 1) -> Array:

@@ -4,7 +4,8 @@ from numpy.typing import ArrayLike
 
 from lessons._checks.arguments import argument, rows
 from lessons._checks.vectors import HAS_DIRECTION
-from lessons._engine.batch import Batch, paired_rows
+from lessons._engine.batch import Batch
+from lessons._engine.pairing import paired_rows
 from lessons._types import Array
 from lessons.formulas import vectors as formulas
 
@@ -21,7 +22,8 @@ def normalize(vectors: ArrayLike, *, axis: int = -1) -> Array:
         >>> normalize([3, 4])
         array([0.6, 0.8])
     """
-    return Batch(rows("vectors", vectors, axis, *HAS_DIRECTION)).map(formulas.normalize)
+    batch = Batch(rows("vectors", vectors, axis, *HAS_DIRECTION), lean=True)
+    return batch.map(formulas.normalize)
 
 
 def cosine_similarity(a: ArrayLike, b: ArrayLike, *, axis: int = -1) -> Array:

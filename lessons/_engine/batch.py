@@ -9,15 +9,14 @@ in NaN or an overflowing total, it is done again carefully: in a wider type, and
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from lessons._checks.arguments import Argument, in_rows, mismatch
+from lessons._checks.arguments import Argument
 from lessons._checks.arrays import float_type, with_axes
 from lessons._checks.findings import Finding, inspecting, report
 from lessons._checks.values import Suspect
-from lessons._checks.weights import Weighting, as_sample_weight, weighting
+from lessons._checks.weights import Weighting
 from lessons._engine import blocks
 from lessons._engine.precision import FloatType, fits, is_ordinary, wide_type
 from lessons._types import Array, Formula, Gradients, Index, Loss
@@ -278,40 +277,3 @@ def _each(results: Array | tuple[Array, ...]) -> tuple[Array, ...]:
 
 def _chosen(results: tuple[Array, ...], positions: dict[int, Array]) -> tuple[Array, ...]:
     return tuple(results[position] for position in positions)
-
-
-def check_same_shape(first: Argument, *others: Argument) -> None:
-    for other in others:
-        if finding := mismatch(first, other):
-            report(finding)
-            for each in (first, *others):  # Only under inspection, which wants the rest too.
-                values_only = tuple(rule for rule in each.rules if not rule.of_row)
-                Batch(each._replace(rules=values_only))
-            raise finding.error()
-
-
-def paired(
-    arguments: tuple[Argument, ...], reduction: str, sample_weight: Any, *, lean: bool = False
-) -> Batch:
-    """A batch for a loss that scores each value against those in the same position."""
-    check_same_shape(*arguments)
-    return _weighted(arguments, reduction, sample_weight, lean)
-
-
-def paired_rows(
-    arguments: tuple[Argument, ...],
-    axis: Any,
-    reduction: str,
-    sample_weight: Any,
-    *,
-    lean: bool = False,
-) -> Batch:
-    """A batch for a loss that scores each row along `axis` against those in the same position."""
-    check_same_shape(*arguments)
-    return _weighted([in_rows(each, axis) for each in arguments], reduction, sample_weight, lean)
-
-
-def _weighted(arguments: Sequence[Argument], reduction: str, weight: Any, lean: bool) -> Batch:
-    shape = arguments[0].examples
-    weights = weighting(reduction, shape, as_sample_weight(weight, shape))
-    return Batch(*arguments, weights=weights, lean=lean)

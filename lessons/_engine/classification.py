@@ -65,7 +65,8 @@ class Classification:
                 weight = counts_as if self.has_labels else _product(weight, counts_as != 0)
         weights = weighting(reduction, shape, weight, counts_as)
         self.is_plain = self.has_labels and self.smoothing == 0
-        self.batch = Batch(prediction, truth, weights=weights, lean=self.is_plain)
+        lean = self.is_plain or class_weight is None
+        self.batch = Batch(prediction, truth, weights=weights, lean=lean)
 
     def loss(
         self, for_labels: Formula, for_distributions: Formula, total: Total | None = None
@@ -86,9 +87,9 @@ class Classification:
 
         def with_options(prediction: Array, target: Array) -> Array:
             if self.has_labels:
-                target = one_hot(target, prediction)
-            if self.smoothing:
-                target = smoothed(target, self.smoothing)
+                target = one_hot(target, prediction, self.smoothing)
+            elif self.smoothing:
+                target = smoothed(target, self.smoothing, target.shape[1])
             if self.class_weight is not None:
                 fits = is_ordinary(self.class_weight, target.dtype.type)
                 target = target * self.class_weight.astype(target.dtype if fits else np.float64)

@@ -16,9 +16,9 @@ from lessons._engine.coupled import Coupled, runs
 from lessons._engine.precision import FloatType
 from lessons._types import Array, Loss
 from lessons.formulas import contrastive
-from lessons.formulas.arithmetic import greatest
+from lessons.formulas.arithmetic import greatest, row_dot
 from lessons.formulas.contrastive import Rivals
-from lessons.formulas.vectors import in_range, row_dot
+from lessons.formulas.vectors import in_range
 
 # Dividing by T magnifies a cosine's rounding error, so below this float32 is not used.
 COLDEST_IN_FLOAT32 = 0.01

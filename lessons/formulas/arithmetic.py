@@ -41,13 +41,27 @@ def over(weight: Array, values: Array) -> Array:
     return ratio
 
 
+def log1p(x: Array, out: Array | None = None) -> Array:
+    """`np.log1p`. In float32 it is quicker to take ln(1 + x), and add what 1 + x rounded away."""
+    if x.itemsize > 4:
+        return np.asarray(np.log1p(x, out=out))
+    rounded = 1 + x
+    lost = rounded - 1
+    np.subtract(x, lost, out=lost)
+    lost /= rounded
+    if has_nan(lost):  # At -1 or infinity, where nothing is lost.
+        lost[np.isnan(lost)] = 0
+    logs: Array = np.add(np.log(rounded, out=rounded), lost, out=lost if out is None else out)
+    return logs
+
+
 def log_ratio(top: Array, bottom: Array, gap: Array) -> Array:
     """ln(top / bottom). Given `gap = top - bottom`, it keeps its digits when the two are close."""
-    size = np.log1p(over(np.abs(gap), np.minimum(top, bottom)))
-    overflowed = np.isinf(size)
-    if overflowed.any():
-        size = np.where(overflowed, np.log(top) - np.log(bottom), size)
-    signed: Array = np.copysign(size, gap)
+    size = over(np.abs(gap), np.minimum(top, bottom))
+    log1p(size, out=size)
+    if not greatest(size) < math.inf:
+        size = np.where(np.isinf(size), np.log(top) - np.log(bottom), size)
+    signed: Array = np.copysign(size, gap, out=size)
     return signed
 
 
@@ -75,6 +89,23 @@ def row_sum(rows: Array) -> Array:
             totals[:, -1] += np.einsum("ij->i", rows[:, -left_over:])
         rows, run = totals, 32
     return _fold(np.add, rows).astype(dtype, copy=False)
+
+
+def row_dot(a: Array, b: Array) -> Array:
+    """`row_sum(a * b)`, in one pass over memory. As there, each running total is kept short."""
+    count, width = a.shape
+    if width <= 2 * RUN:
+        return np.asarray(np.vecdot(a, b)) if width >= 16 else row_sum(a * b)
+    whole = width - width % RUN
+    runs = np.vecdot(a[:, :whole].reshape(count, -1, RUN), b[:, :whole].reshape(count, -1, RUN))
+    dot: Array = row_sum(runs) + np.vecdot(a[:, whole:], b[:, whole:])
+    return dot
+
+
+def weighted_row_sum(weight: Array, values: Array) -> Array:
+    """`row_sum(weight * values)`, where 0 * inf is 0."""
+    total = row_dot(weight, values)
+    return row_sum(times(weight, values)) if has_nan(total) else total
 
 
 def row_max(rows: Array) -> Array:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import over, times
+from lessons.formulas.arithmetic import log1p, over, times
 from lessons.formulas.sigmoid import decay, sigmoid, sigmoid_grad
 
 
 def cross_entropy(probability: Array, target: Array) -> Array:
     """-y ln p - (1 - y) ln(1 - p)."""
     loss: Array = 0 - times(target, np.log(probability))
-    loss -= times(1 - target, np.log1p(-probability))
+    loss -= times(1 - target, log1p(-probability))
     return loss
 
 
@@ -21,8 +21,7 @@ def cross_entropy_grad(probability: Array, target: Array) -> Array:
 
 def cross_entropy_with_logits(logits: Array, target: Array) -> Array:
     """ln(1 + exp(-|a|)) for leaning the right way, plus |a| for leaning the wrong way."""
-    loss = decay(logits)
-    np.log1p(loss, out=loss)
+    loss = log1p(decay(logits))
     wrong_way = (logits > 0).astype(logits.dtype)
     wrong_way -= target
     loss += times(wrong_way, logits)

@@ -5,20 +5,21 @@ import math
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import along_rows, greatest, over, row_sum, times
+from lessons.formulas.arithmetic import along_rows, greatest, over, row_sum, weighted_row_sum
 from lessons.formulas.softmax import exponentials, leaders, log_softmax, positions
 
 
-def one_hot(labels: Array, like: Array) -> Array:
-    target = np.zeros_like(like)
-    target.put(positions(like, labels), 1)
+def one_hot(labels: Array, like: Array, smoothing: float = 0) -> Array:
+    off, on = smoothed(np.array([0, 1], like.dtype), smoothing, like.shape[1])
+    target = np.full_like(like, off)
+    target.put(positions(like, labels), on)
     return target
 
 
-def smoothed(target: Array, smoothing: float) -> Array:
+def smoothed(target: Array, smoothing: float, classes: int) -> Array:
     """Take a fraction of the target away, and spread it evenly over all the classes."""
     softened: Array = target * (1 - smoothing)
-    softened += smoothing / target.shape[1]
+    softened += smoothing / classes
     return softened
 
 
@@ -37,7 +38,7 @@ def label_loss_grad(probabilities: Array, labels: Array) -> Array:
 
 def distribution_loss(probabilities: Array, target: Array) -> Array:
     """-sum(y ln p)."""
-    return 0 - row_sum(times(target, np.log(probabilities)))
+    return 0 - weighted_row_sum(target, np.log(probabilities))
 
 
 def distribution_loss_grad(probabilities: Array, target: Array) -> Array:
@@ -64,7 +65,7 @@ def label_loss_with_logits_grad(logits: Array, labels: Array, out: Array | None 
 
 
 def distribution_loss_with_logits(logits: Array, target: Array) -> Array:
-    return 0 - row_sum(times(target, log_softmax(logits)))
+    return 0 - weighted_row_sum(target, log_softmax(logits))
 
 
 def distribution_loss_with_logits_grad(logits: Array, target: Array) -> Array:

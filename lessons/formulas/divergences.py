@@ -5,10 +5,9 @@ from functools import partial
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import greatest, least, row_max, row_sum
+from lessons.formulas.arithmetic import greatest, least, row_dot, row_max, row_sum
 from lessons.formulas.refinement import refined, widened
 from lessons.formulas.softmax import leaders, log_softmax, softmax
-from lessons.formulas.vectors import row_dot
 
 
 def above_tangent(x: Array, scale: float = 1) -> Array:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import log_ratio, row_sum, times
+from lessons.formulas.arithmetic import log_ratio, row_sum, times, weighted_row_sum
 
 
 def poisson(log_rate: Array, target: Array) -> Array:
@@ -47,7 +47,7 @@ def entropy(probabilities: Array) -> Array:
     most = shares.dtype.type(exact)
     if float(most) > exact:
         most = np.nextafter(most, 0)
-    uncertainty: Array = np.minimum(0 - row_sum(times(shares, np.log(shares))), most)
+    uncertainty: Array = np.minimum(0 - weighted_row_sum(shares, np.log(shares)), most)
     return uncertainty
 
 
@@ -64,7 +64,7 @@ def rescaled(rows: Array) -> Array:
 def kl_divergence(probabilities: Array, target: Array) -> Array:
     """sum(y ln(y / p))."""
     gap = target - probabilities
-    divergence = row_sum(times(target, log_ratio(target, probabilities, gap)))
+    divergence = weighted_row_sum(target, log_ratio(target, probabilities, gap))
     # Between nearly equal rows the terms cancel, and then even a small miss in a total matters.
     miss = np.abs(row_sum(probabilities) - 1) + np.abs(row_sum(target) - 1)
     miss += np.finfo(gap.dtype).eps

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import greatest, least, over, row_sum
+from lessons.formulas.arithmetic import greatest, least, over, row_dot, row_sum
 from lessons.formulas.refinement import refined, widened
-from lessons.formulas.vectors import row_dot
 
 
 def dice_sums(p: Array, y: Array) -> tuple[Array, Array]:

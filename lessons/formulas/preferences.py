@@ -18,7 +18,9 @@ MODEST_EXPONENT = 16
 
 def preference(chosen: Array, rejected: Array) -> Array:
     """-ln sigmoid(chosen - rejected)."""
-    return softplus(widened(rejected) - chosen)
+    lag = rejected - chosen
+    far_ahead = lag < -MODEST_EXPONENT
+    return refined(softplus(lag), far_ahead, lambda c, r: softplus(r - c), chosen, rejected)
 
 
 def preference_grad(chosen: Array, rejected: Array) -> tuple[Array, Array]:
@@ -29,29 +31,28 @@ def preference_grad(chosen: Array, rejected: Array) -> tuple[Array, Array]:
 
 
 def dpo(*log_probs: Array, beta: float) -> Array:
-    chosen, rejected = _gains(*map(widened, log_probs))
-    return softplus(beta * (rejected - chosen))
+    lead, is_large = _lead(log_probs, beta)
+    return refined(softplus(-lead), is_large, lambda *w: softplus(-_lead(w, beta)[0]), *log_probs)
 
 
 def dpo_grad(*log_probs: Array, beta: float) -> tuple[Array, Array]:
     def carefully(*widened_log_probs: Array) -> Array:
-        chosen, rejected = _gains(*widened_log_probs)
-        return beta * sigmoid(beta * (rejected - chosen))
+        return beta * sigmoid(-_lead(widened_log_probs, beta)[0])
 
-    lead, rejected = _gains(*log_probs)
-    limit = MODEST_EXPONENT / 2 / beta
-    is_modest = (np.abs(lead) < limit) & (np.abs(rejected) < limit)
-    lead -= rejected
-    lead *= beta
-    del rejected  # Room for the careful pass.
-    doubt = refined(_doubt(lead, beta), ~is_modest, carefully, *log_probs)
+    lead, is_large = _lead(log_probs, beta)
+    doubt = refined(_doubt(lead, beta), is_large, carefully, *log_probs)
     return 0 - doubt, doubt
 
 
-def _gains(
-    chosen: Array, rejected: Array, reference_chosen: Array, reference_rejected: Array
-) -> tuple[Array, Array]:
-    return chosen - reference_chosen, rejected - reference_rejected
+def _lead(log_probs: tuple[Array, ...], beta: float) -> tuple[Array, Array]:
+    """beta (the chosen answer's gain - the rejected one's), and where either gain is large."""
+    chosen, rejected, reference_chosen, reference_rejected = log_probs
+    lead, rejected_gain = chosen - reference_chosen, rejected - reference_rejected
+    limit = MODEST_EXPONENT / 2 / beta
+    is_modest = (np.abs(lead) < limit) & (np.abs(rejected_gain) < limit)
+    lead -= rejected_gain
+    lead *= beta
+    return lead, ~is_modest
 
 
 def _doubt(lead: Array, scale: float) -> Array:
@@ -62,10 +63,10 @@ def _doubt(lead: Array, scale: float) -> Array:
 
 
 def clipped_policy(log_probs: Array, old_log_probs: Array, advantages: Array, clip: float) -> Array:
-    change, advantages = widened(log_probs) - old_log_probs, widened(advantages)
-    at_the_limit = advantages * (1 + np.sign(advantages) * clip)
-    is_held = ~_is_free(change, advantages, clip) & ~np.isnan(change)
-    return 0 - np.where(is_held, at_the_limit, _gain(change, advantages))
+    """-ratio * advantage, where the gain stops at the limit that the advantage favours."""
+    most = np.fmax(advantages * (1 + clip), advantages * (1 - clip))
+    loss: Array = 0 - np.minimum(_gain(widened(log_probs) - old_log_probs, advantages), most)
+    return loss
 
 
 def clipped_policy_grad(

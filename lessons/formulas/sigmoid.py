@@ -1,9 +1,11 @@
-"""The sigmoid and its relatives. All are built on exp(-|a|), which cannot overflow."""
+"""The sigmoid and its relatives. Most are built on exp(-|a|), which cannot overflow."""
 
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import log_ratio
+from lessons.formulas.arithmetic import least, log1p, log_ratio
+
+FAR_BELOW = -80  # From here down, 1 + exp(a) is 1 in any float, and exp(-a) soon overflows.
 
 
 def decay(logits: Array, out: Array | None = None) -> Array:
@@ -15,11 +17,13 @@ def decay(logits: Array, out: Array | None = None) -> Array:
 
 
 def sigmoid(logits: Array, out: Array | None = None) -> Array:
-    """1 / (1 + exp(-a)) for positive a, and the equal exp(a) / (1 + exp(a)) for negative a."""
-    odds = decay(logits)
-    probability: Array = np.maximum(odds, logits >= 0, out=out)
-    odds += 1
-    probability /= odds
+    """1 / (1 + exp(-a)). Far below 0, that is exp(a)."""
+    odds_against = np.negative(logits, out=out)
+    np.exp(odds_against, out=odds_against)
+    odds_against += 1
+    probability: Array = np.divide(1, odds_against, out=odds_against)
+    if not least(logits) > FAR_BELOW:
+        np.exp(logits, out=probability, where=logits <= FAR_BELOW)
     return probability
 
 
@@ -30,15 +34,17 @@ def sigmoid_grad(logits: Array) -> Array:
     return odds
 
 
-def softplus(logits: Array) -> Array:
+def softplus(logits: Array, out: Array | None = None) -> Array:
     """ln(1 + exp(a)), as max(a, 0) + ln(1 + exp(-|a|))."""
-    value: Array = np.log1p(decay(logits))
+    value = log1p(decay(logits, out), out)
     value += logits.clip(0, np.inf)
     return value
 
 
-def log_sigmoid(logits: Array) -> Array:
-    return 0 - softplus(-logits)
+def log_sigmoid(logits: Array, out: Array | None = None) -> Array:
+    """-softplus(-a)."""
+    logs: Array = np.subtract(0, softplus(-logits, out), out=out)
+    return logs
 
 
 def logit(probabilities: Array) -> Array:

@@ -141,6 +141,7 @@ def logsumexp(logits: Array) -> Array:
 def log_softmax(logits: Array, temperature: float = 1, out: Array | None = None) -> Array:
     """a - logsumexp(a), a part at a time so that a tiny excess is not rounded away."""
     logits = cooled(logits, temperature)
+    out = np.empty_like(logits) if out is None else out
     largest, excess = largest_and_excess(logits, out)
     logs: Array = np.subtract(logits, along_rows(largest, logits), out=out)
     logs -= along_rows(excess, logits)

@@ -5,22 +5,11 @@ from functools import partial
 import numpy as np
 
 from lessons._types import Array
-from lessons.formulas.arithmetic import RUN, along_rows, greatest, least, row_max, row_sum
+from lessons.formulas.arithmetic import along_rows, greatest, least, row_dot, row_max
 from lessons.formulas.refinement import refined, widened
 
 # A sum of squares within this factor of 1 has neither overflowed nor lost digits to underflow.
 SAFE_SQUARE = 1e24
-
-
-def row_dot(a: Array, b: Array) -> Array:
-    """`row_sum(a * b)`, in one pass over memory. As there, each running total is kept short."""
-    count, width = a.shape
-    if width <= 2 * RUN:
-        return np.asarray(np.vecdot(a, b)) if width >= 16 else row_sum(a * b)
-    whole = width - width % RUN
-    runs = np.vecdot(a[:, :whole].reshape(count, -1, RUN), b[:, :whole].reshape(count, -1, RUN))
-    dot: Array = row_sum(runs) + np.vecdot(a[:, whole:], b[:, whole:])
-    return dot
 
 
 def in_range(vectors: Array) -> tuple[Array, Array, Array | int]:
@@ -45,7 +34,15 @@ def cosine_similarity(a: Array, b: Array) -> Array:
 
 
 def triplet(anchor: Array, positive: Array, negative: Array, margin: float) -> Array:
-    shortfall = _shortfall(widened(anchor), widened(positive), widened(negative), margin)
+    careful = partial(_shortfall, margin=margin)
+    if anchor.itemsize > 4:
+        shortfall = careful(anchor, positive, negative)
+    else:  # In float64, the distances have digits to spare.
+        start = widened(anchor)
+        near, far = (_journey(start, end)[2] for end in (positive, negative))
+        shortfall = near - far + margin
+        is_clear = np.abs(shortfall) > 1e-6 * (near + far)
+        refined(shortfall, ~is_clear, careful, anchor, positive, negative)
     loss: Array = np.maximum(shortfall, 0)
     return loss
 

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from lessons._checks.arguments import argument
 from lessons._checks.options import as_positive
-from lessons._engine.batch import paired_rows
 from lessons._engine.classification import warn_if_probabilities
+from lessons._engine.pairing import paired_rows
 from lessons._types import Array, Loss, Reduction
 from lessons.formulas import divergences
 

@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 
 from lessons._checks.arguments import argument, rows
 from lessons._checks.rules import COUNT, CROSS_ENTROPY, VARIANCE, distribution
-from lessons._engine.batch import Batch, paired, paired_rows
+from lessons._engine.batch import Batch
+from lessons._engine.pairing import paired, paired_rows
 from lessons._types import Array, Loss, Reduction
 from lessons.formulas import classes, likelihood
 

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 from lessons._checks.arguments import argument
 from lessons._checks.options import as_positive
 from lessons._checks.rules import Rule
-from lessons._engine.batch import Batch, paired
+from lessons._engine.batch import Batch
+from lessons._engine.pairing import paired
 from lessons._types import Array, Loss, Reduction
 from lessons.formulas import preferences
 
@@ -39,7 +40,7 @@ def preference_loss(
         array([0.127, 0.693])
     """
     pair = argument("chosen", chosen), argument("rejected", rejected)
-    return paired(pair, reduction, sample_weight).loss(preferences.preference)
+    return paired(pair, reduction, sample_weight, lean=True).loss(preferences.preference)
 
 
 def preference_loss_grad(
