@@ -23,7 +23,7 @@ def edit_seconds(project, fetch, page, *, in_code):
     text = file.read_text("utf-8")
     if in_code:
         text = FIRST_BLOCK.sub(r"\g<0>edited = True\n", text, count=1)
-    time.sleep(random.random() / 2)  # MkDocs looks for changes twice a second.
+    time.sleep(random.random() / 2)  # The server looks for changes on a beat.
     start = time.perf_counter()
     file.write_text(f"{text}\n{words}\n", "utf-8")
     wait_for(lambda: words in fetch(html_name(page)))

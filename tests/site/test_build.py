@@ -141,6 +141,16 @@ def test_serve_outlasts_mistakes_and_follows_every_source(project):
         shows("other.html", "The size is 12.")
         page.write_text(PAGE.replace("miss = 4", "miss = 5") + "\n[Gone](gone.md)")
         shows("index.html", "The slope is 10 here")
+        page.write_text(PAGE + example("import yaml"))
+        shows("index.html", "would fail in a browser")
+        page.write_text(PAGE + example("import json"))
+        shows("index.html", "import json")
+        page.write_text(PAGE.replace("# Home", "# Renamed"))
+        shows("other.html", "Renamed")
+        theme = project / "docs/overrides/main.html"
+        theme.write_text(theme.read_text().replace("Import work", "Bring work in"))
+        shows("other.html", "Bring work in")
+        page.write_text(PAGE.replace("miss = 4", "miss = 5"))
         far.write_text("size = 20")
         shows("other.html", "The size is 22.")
 

@@ -3,6 +3,7 @@
 import contextlib
 import html
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -37,18 +38,16 @@ class Pages:
         self.docs = Path()
         self.watched: set[Path] = set()
 
+    def start_edited(self, docs: Path) -> None:
+        """In a rebuild, edited pages need not wait while MkDocs lists the theme's files."""
+        _start(self.rendered, docs)
+
     def start(self, files: Files, config: MkDocsConfig) -> None:
         """Set every page running, ahead of its turn."""
         self.failures, self.rendered = {}, {}
         docs = Path(config.docs_dir)
         self.docs = docs.resolve()
-        package = pool.Package.beside(docs)
-        for file in files.documentation_pages():
-            with contextlib.suppress(PageError, OSError):  # Reported in its turn.
-                source = front_matter.read(docs, file.src_uri)
-                markdown = front_matter.body(source)
-                line = front_matter.first_line(source, markdown)
-                pool.start(pool.Job(file.src_uri, markdown, line, docs, package))
+        _start((file.src_uri for file in files.documentation_pages()), docs)
         self.conversions.start(files, config)
         if self.serving:  # A rebuild that strict mode aborts leaves the server waiting for ever.
             handlers = logging.getLogger("mkdocs").handlers
@@ -113,3 +112,13 @@ class Pages:
             for folder in folders - self.watched:
                 self.server.watch(str(folder), recursive=False)
             self.watched |= folders
+
+
+def _start(paths: Iterable[str], docs: Path) -> None:
+    package = pool.Package.beside(docs)
+    for path in paths:
+        with contextlib.suppress(PageError, OSError):  # Reported in its turn.
+            source = front_matter.read(docs, path)
+            markdown = front_matter.body(source)
+            line = front_matter.first_line(source, markdown)
+            pool.start(pool.Job(path, markdown, line, docs, package))

@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from lessons.sitekit.build import assets, catalogue, vendor
+from lessons.sitekit.build import assets, catalogue, layouts, serving, vendor
 from lessons.sitekit.build.pages import Pages
 from lessons.sitekit.running import pool
 from lessons.sitekit.search import sections
@@ -32,6 +33,8 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.pages = Pages(serving=command == "serve")
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+        serving.poll_more_often(server)
+        pool.rebuild = partial(serving.rebuild, server)
         self.pages.watch_sources(server)
 
     def on_shutdown(self) -> None:
@@ -41,6 +44,7 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.pages.guard(page)
 
     def on_config(self, config: MkDocsConfig) -> None:
+        self.pages.start_edited(Path(config.docs_dir))
         # Strict mode counts warnings, but `-q` drops them before they are counted.
         for checks in (config.validation.links, config.validation.nav):
             for name in checks:
@@ -71,3 +75,5 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         pages = [file.page for file in files.documentation_pages() if file.page]
         index = sections.script(pages, Path(config.docs_dir))
         files.append(File.generated(config, "search/sections.js", content=index))
+        if self.pages.serving:
+            layouts.reuse(env, pages, config)

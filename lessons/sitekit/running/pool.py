@@ -1,5 +1,6 @@
 """Have workers render pages, side by side, and remember each result while its sources last."""
 
+import contextlib
 import logging
 import os
 import pickle
@@ -7,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -85,12 +86,15 @@ _threads = ThreadPoolExecutor(WORKERS)
 _own = threading.local()  # Each thread's worker.
 _latest: dict[str, tuple[Job, Future[RenderedPage]]] = {}
 _fresh: set[str] = set()  # Pages that were started in this build, and not yet collected.
+_failed_rehearsal: set[str] = set()
+# If this is set, a page is shown while it is still being rehearsed. A failure calls it.
+rebuild: Callable[[], None] | None = None
 
 
 def start(job: Job) -> None:
     """Begin to render the page, unless its last result still holds."""
     last, future = _latest.get(job.path, (None, None))
-    if not future or last != job or (future.done() and _is_stale(future)):
+    if not future or last != job or (future.done() and _is_stale(job, future)):
         _latest[job.path] = job, _threads.submit(_render, job)
     _fresh.add(job.path)
 
@@ -110,30 +114,53 @@ def cancel() -> None:
             del _latest[path]
 
 
-def _is_stale(done: Future[RenderedPage]) -> bool:
-    if done.exception():
+def _is_stale(job: Job, done: Future[RenderedPage]) -> bool:
+    if done.exception() or job.path in _failed_rehearsal:
         return True
     return any(reads.stamp(file) != stamp for file, stamp in done.result().sources.items())
 
 
 def _render(job: Job) -> RenderedPage:
     log.info("Running %s", job.path)
-    try:
+    with _surviving_a_crash(job):
         page: RenderedPage = _worker(job.package).call(render.render, *job[:-1])
-    except BrokenExecutor:
-        raise PageError(f"{job.path}:1: This page's code crashed or ended Python.") from None
+    if rebuild and job.path not in _failed_rehearsal:
+        _threads.submit(_rehearse_meanwhile, job, page, rebuild)
+    else:
+        _rehearse(job, page)
+        _failed_rehearsal.discard(job.path)
+    return page
+
+
+def _rehearse_meanwhile(job: Job, page: RenderedPage, on_failure: Callable[[], None]) -> None:
+    try:
+        _rehearse(job, page)
+    except PageError:
+        _failed_rehearsal.add(job.path)
+        on_failure()
+
+
+def _rehearse(job: Job, page: RenderedPage) -> None:
     if page.examples:
         examples = [(each.block.code, each.step, each.printed) for each in page.examples]
-        problems = _rehearsed(job.package, pickle.dumps((page.steps, examples, page.data)))
+        with _surviving_a_crash(job):
+            problems = _rehearsed(job.package, pickle.dumps((page.steps, examples, page.data)))
         if problems:
             found = (AuthorError(message, page.examples[i].block.line) for message, i in problems)
             raise PageError.listing(job.path, found)
-    return page
 
 
 @lru_cache(maxsize=256)  # An edit to the prose leaves the examples as they were.
 def _rehearsed(package: Package, arguments: bytes) -> Any:
     return _worker(package).call(rehearsal.rehearse, *pickle.loads(arguments))
+
+
+@contextlib.contextmanager
+def _surviving_a_crash(job: Job) -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor:
+        raise PageError(f"{job.path}:1: This page's code crashed or ended Python.") from None
 
 
 def _worker(package: Package) -> Worker:

@@ -6,7 +6,7 @@ def height(u, v):
     return loss(start.moved(to_trained, u).moved(to_twin, v).forward(images_in_float32), y_train)
 
 
-steps = np.linspace(-0.2, 1.4, 21)
+steps = np.linspace(-0.2, 1.4, 17)
 low, halfway = height(1, 0), height(0.5, 0.5)
 assert np.isclose(low, height(0, 1), rtol=1e-4) and halfway > 10 * low
 with page.figure(
