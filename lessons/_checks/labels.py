@@ -22,8 +22,10 @@ def is_kept(labels: Array, ignore_index: int) -> Array:
 
 def as_labels(target: Array, classes: int, weight: Array | None) -> Array:
     """Indices that are safe to look up: a row of weight 0 may hold anything, and becomes 0."""
-    if target.dtype == np.intp and greatest(target.view(np.uintp)) < classes:
-        return target  # Read as unsigned, a negative label is huge, so one pass checks both ends.
+    if np.can_cast(target.dtype, np.intp):
+        indices = target.astype(np.intp, copy=False)
+        if greatest(indices.view(np.uintp)) < classes:  # Read like this, a negative label is huge.
+            return indices
     valid = (target >= 0) & (target < np.intp(classes))
     if target.dtype.kind == "f":
         valid &= target == np.floor(target)

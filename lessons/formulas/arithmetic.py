@@ -76,6 +76,8 @@ def row_sum(rows: Array) -> Array:
     width, run = rows.shape[1], 256 // rows.itemsize
     if width < 64 and len(rows) > 1:  # NumPy is slow along a short row, but not in a product.
         ones = np.ones(width, rows.dtype)
+        if width <= 12:
+            return np.asarray(rows @ ones)
         parts = [rows[:, at : at + 12] @ ones[at : at + 12] for at in range(0, width, 12)]
         while len(parts) > 1:
             parts = [*parts[2:], parts[0] + parts[1]]

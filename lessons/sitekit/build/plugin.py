@@ -33,7 +33,7 @@ class CoursePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.pages = Pages(serving=command == "serve")
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
-        serving.poll_more_often(server)
+        serving.notice_sooner(server)
         pool.rebuild = partial(serving.rebuild, server)
         self.pages.watch_sources(server)
 

@@ -1,12 +1,13 @@
-"""What quick rebuilds need of MkDocs' server. It has no public way to ask for either."""
+"""What quick rebuilds need of MkDocs' server, which offers no public way to ask for it."""
 
 from mkdocs.livereload import LiveReloadServer
 
-POLLING_SECONDS = 0.15
+POLLING_SECONDS = 0.1
 
 
-def poll_more_often(server: LiveReloadServer) -> None:
+def notice_sooner(server: LiveReloadServer) -> None:
     """For the pages and the settings, which MkDocs is already watching."""
+    server.build_delay = POLLING_SECONDS / 3
     for emitter in server.observer.emitters:
         emitter._timeout = POLLING_SECONDS
 

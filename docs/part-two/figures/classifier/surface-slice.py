@@ -1,14 +1,20 @@
 to_trained, to_twin = run.network.moved(start, -1), twin.moved(start, -1)
-images_in_float32 = x_train.astype(np.float32)  # Ample for a map, and quicker.
+# Anywhere on the slice, the first layer's sums are a mix of these. float32 is ample for a map.
+at_start, by_u, by_v = (
+    lessons.linear(x_train.astype(np.float32), each.weights[0], each.biases[0])
+    for each in (start, to_trained, to_twin)
+)
 
 
 def height(u, v):
-    return loss(start.moved(to_trained, u).moved(to_twin, v).forward(images_in_float32), y_train)
+    there = start.moved(to_trained, u).moved(to_twin, v)
+    hidden = np.tanh(at_start + float(u) * by_u + float(v) * by_v)
+    return loss(lessons.linear(hidden, there.weights[1], there.biases[1]), y_train)
 
 
 steps = np.linspace(-0.2, 1.4, 17)
 low, halfway = height(1, 0), height(0.5, 0.5)
-assert np.isclose(low, height(0, 1), rtol=1e-4) and halfway > 10 * low
+assert np.allclose([low, height(0, 1)], run.losses[-1], rtol=1e-4) and halfway > 10 * low
 with page.figure(
     "Training loss on a slice through the weights. Stronger blue is lower ground, and each "
     "contour marks a tenfold change.",
