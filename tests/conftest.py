@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -28,6 +29,12 @@ def site(tmp_path_factory):
             assert result.returncode == 0, result.stdout
             (shared / "draft").rename(shared / "course")
     return shared / "course"
+
+
+def pytest_collection_finish():
+    """With the peers loaded, each full collection of garbage would take a noticeable time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_sessionfinish(session):

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from functools import cache
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -47,13 +48,21 @@ def html_name(page):
 
 
 def article(site, page):
-    html = (site / html_name(page)).read_text("utf-8")
-    return BeautifulSoup(html[html.index("<article") :], "html.parser").article
+    """Tests share the result, so none may change it."""
+    return _parsed((site / html_name(page)).read_text("utf-8"))
+
+
+@cache
+def _parsed(html):
+    return BeautifulSoup(
+        html[html.index("<article") : html.rindex("</article>")], "html.parser"
+    ).article
 
 
 def text_of(site, page):
     """What a reader sees, with each formula as its LaTeX."""
-    content = article(site, page)
+    html = (site / html_name(page)).read_text("utf-8")
+    content = _parsed.__wrapped__(re.sub(r"(?s)<svg.*?</svg>", "<svg></svg>", html))
     for formula in content.select("lesson-maths"):
         formula.replace_with(formula.annotation.text.replace("{,}", ","))
     for other in content.select("script, svg, .headerlink, .page-tools"):

@@ -4,15 +4,40 @@ from functools import cache
 
 from lessons.sitekit.build import vendor
 
-RUN = """async (options) => {
-    const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
-    return violations.filter(v => ["serious", "critical"].includes(v.impact))
-        .map(v => `${v.id}: ${v.nodes.slice(0, 3).map(n => n.target + n.failureSummary)}`);
+# Contrast is the slowest rule. Text is spared it if text that looks just the same has passed.
+RUN = """async ([options, passed]) => {
+    const known = new Set(passed), backings = new Map([[null, ""]]);
+    const backing = (node) => {
+        if (!backings.has(node)) {
+            const { backgroundColor, backgroundImage, opacity, filter } = getComputedStyle(node);
+            const layer = [backgroundColor, backgroundImage, opacity, filter].join();
+            const isClear = layer === "rgba(0, 0, 0, 0),none,1,none";
+            backings.set(node, backing(node.parentElement) + (isClear ? "" : layer));
+        }
+        return backings.get(node);
+    };
+    const look = (node) => {
+        const { color, fill, fontSize, fontWeight, textShadow } = getComputedStyle(node);
+        const kind = [node.tagName, node.getAttribute("class")];
+        return [kind, color, fill, fontSize, fontWeight, textShadow, backing(node)].join();
+    };
+    const contrast = axe._audit.rules.find(rule => rule.id === "color-contrast");
+    const applies = contrast.matches;
+    contrast.matches = (node, ...rest) => !known.has(look(node)) && applies(node, ...rest);
+    const reporter = (rules, _, resolve) => resolve(rules);
+    const rules = await axe.run({ selectors: false, reporter, ...options });
+    contrast.matches = applies;
+    return [
+        rules.flatMap(({ id, violations }) => violations
+            .filter(({ impact }) => ["serious", "critical"].includes(impact)).slice(0, 3)
+            .map(({ node, any }) => `${id}: ${node.source} ${any.map(check => check.message)}`)),
+        rules.find(({ id }) => id === contrast.id).passes.map(({ node }) => look(node.element)),
+    ];
 }"""
 # axe's time goes on thousands of spans that are all alike. This keeps each formula's size and each
 # listing's colours, and the first few formulas whole.
 DROP_REPEATS = """() => {
-    const plain = ".katex-html:not(:has([style*=color]))";
+    const plain = ".katex-html:not(:has([style*=color]), .answer strong *)";
     const formulas = [...document.querySelectorAll(plain)].slice(3);
     const widths = formulas.map(({ children }) => [...children].map(part => part.offsetWidth));
     formulas.forEach((formula, i) => {
@@ -32,6 +57,7 @@ DROP_REPEATS = """() => {
     }
 }"""
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+_passed_looks = set()
 
 
 @cache
@@ -42,4 +68,7 @@ def axe():
 def serious_violations(tab, rules=None):
     if not tab.evaluate("'axe' in window"):
         tab.evaluate(axe())
-    return tab.evaluate(RUN, {"preload": False} | ({"runOnly": rules} if rules else {}))
+    options = {"preload": False} | ({"runOnly": rules} if rules else {})
+    violations, passed = tab.evaluate(RUN, [options, list(_passed_looks)])
+    _passed_looks.update(passed)
+    return violations

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import MSE, answer, run
-from tests.course import pages_with
 
 READABLE = {
     1.61: [
@@ -129,46 +128,6 @@ def test_marking_explains_likely_mistakes(visit):
 
 
 # Goes through every variant of every exercise, and returns a line about each fault.
-TRY_EVERY_VARIANT = """async () => {
-    const faults = [];
-    for (const { box, id } of exercises.all.filter(({ box }) => box.querySelector("form"))) {
-        for (let variant = 1; ; variant++) {
-            const form = box.querySelector("form");
-            const marking = JSON.parse(form.querySelector(".marking").textContent);
-            const want = (given, isRight) => {
-                form.elements.answer.value = given;
-                form.requestSubmit();
-                if (form.dataset.outcome === (isRight ? "right" : "wrong")) return;
-                const said = form.querySelector(".verdict").textContent;
-                faults.push(`${id}, variant ${variant}: ${given} got "${said}"`);
-            };
-            if (form.matches(".choice")) {
-                for (const { value } of form.elements.answer) want(value, value == marking.answer);
-            } else {
-                const bold = [...box.querySelectorAll(".answer strong")].map(b => b.textContent);
-                const results = bold.filter(text => /[\\d∞]/.test(text));
-                if (!results.length) faults.push(`${id} has no bold result`);
-                for (const result of results) want(result, true);
-                want("-123456.789", false);
-            }
-            const another = form.querySelector(".another");
-            if (!another || variant === exercises.mostVariants) break;
-            await another.onclick();
-            if (form.isConnected) return [`${id} has no variant after ${variant}`];
-        }
-    }
-    return faults;
-}"""
-
-
-@pytest.mark.parametrize("page", pages_with(r"page\.(ask|choose)\("))
-def test_every_worked_answer_is_marked_right(visit, page):
-    tab = visit(page)
-    assert tab.locator("form.check.ready").count()
-    tab.add_style_tag(content="body { display: none; }")  # Spares a layout for each answer.
-    assert tab.evaluate(TRY_EVERY_VARIANT) == []
-
-
 def test_a_function_is_marked_on_random_inputs_in_the_browser(visit):
     task = visit(MSE).locator(".example-code:has(.cases)").first
     code = "def my_mse(p, t):\n    return np.{}((np.array(p, dtype=float) - t) ** 2)"

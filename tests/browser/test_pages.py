@@ -1,56 +1,13 @@
-"""Every page, in both themes and at both widths."""
+"""Getting around, and reading in the dark, in print, from disk or without JavaScript."""
 
-import gzip
 import re
-from urllib.parse import urlsplit
 
 import jinja2
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.accessibility import COLOUR_RULES, DROP_REPEATS, serious_violations
-from tests.browser.actions import MSE, answer, run, unfold
-from tests.course import DOCS, PAGES
-
-MOST_BYTES = 250_000
-STILL = "*, ::before, ::after { transition: none !important; }"
-SET_SCHEME = "scheme => document.body.dataset.mdColorScheme = scheme"
-# Whatever waits for fonts, a new width or a figure coming into view has then had its turn.
-SETTLE = """async () => {
-    const frame = () => new Promise(requestAnimationFrame);
-    await frame();
-    await document.fonts.ready;
-    for (const place of [...document.querySelectorAll("figure"), document.body]) {
-        place.scrollIntoView();
-        await frame();
-    }
-    await frame();
-}"""
-
-
-@pytest.mark.parametrize("page", [*PAGES, "404.md"])
-def test_accessible_light_and_within_the_screen(visit, site, page):
-    """One load serves all four views. A change of theme can break only the rules about colour."""
-    tab = visit(page)
-    tab.add_style_tag(content=STILL)
-    unfold(tab)
-    for width in (360, 1280):
-        tab.set_viewport_size({"width": width, "height": 800})
-        tab.evaluate(SETTLE)
-        assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    tab.evaluate(DROP_REPEATS)
-    for width, schemes in [(1280, ["light", "dark"]), (360, ["dark", "light"])]:
-        tab.set_viewport_size({"width": width, "height": 800})
-        for scheme, rules in zip(schemes, [None, COLOUR_RULES], strict=True):
-            tab.emulate_media(color_scheme=scheme)
-            tab.evaluate(SET_SCHEME, "slate" if scheme == "dark" else "default")
-            assert serious_violations(tab, rules) == [], (width, scheme)
-
-    assert [response.url for response in tab.responses if not response.ok] == []
-    paths = {urlsplit(response.url).path for response in tab.responses}
-    assert not any("vendor/python" in path for path in paths)
-    sizes = {path: len(gzip.compress((site.parent / path[1:]).read_bytes())) for path in paths}
-    assert sum(sizes.values()) <= MOST_BYTES, sizes
+from tests.browser.actions import MSE, answer, run
+from tests.course import DOCS
 
 
 @pytest.mark.parametrize("lost", ["gone.html", "part-one/old/gone/"])

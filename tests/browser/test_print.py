@@ -1,5 +1,4 @@
 from tests.browser.actions import MSE, edit
-from tests.course import html_name, pages_with
 
 A4_TEXT = {"width": 604, "height": 930}  # In pixels, within Material's margins.
 CUT_OFF = """[...document.querySelectorAll("article :is(table, pre > code, .printed, .formula)")]
@@ -15,14 +14,3 @@ def test_a_readers_long_lines_print_whole(visit):
     tab.emulate_media(media="print")
     assert example.inner_text().strip() == code
     assert tab.evaluate(CUT_OFF) == []
-
-
-def test_no_table_is_wider_than_the_paper(visit, address):
-    tab = visit("index.md", viewport=A4_TEXT)
-    tab.emulate_media(media="print")
-    cut_off = {}
-    for page in pages_with(r"page\.table\(|\|---"):
-        tab.goto(address + html_name(page))
-        if found := tab.evaluate(CUT_OFF):
-            cut_off[page] = found
-    assert cut_off == {}

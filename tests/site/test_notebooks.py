@@ -1,7 +1,10 @@
+import os
 import re
 
 import nbformat
 import pytest
+from jupyter_client import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
 from lessons.sitekit.build import notebooks
@@ -12,11 +15,42 @@ from tests.site.drafts import block, example
 PAGES = pages_with(r'source="above"|!!! exercise')
 
 
-def executed(notebook, folder, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    nbformat.validate(notebook)
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+# A kernel takes longer to start than most notebooks do to run, so one serves them all.
+START_AFRESH = """
+%reset -f
+import os, sys, matplotlib, numpy
+matplotlib.colormaps.unregister("fade")
+os.chdir({folder!r})
+sys.path[:] = vars(sys).setdefault("first_path", sys.path.copy())
+sys.path_importer_cache.clear()
+for name in [name for name in sys.modules if name.partition(".")[0] == "lessons"]:
+    del sys.modules[name]
+numpy.set_printoptions(**vars(sys).setdefault("first_options", numpy.get_printoptions()))
+%reset -f
+"""
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    manager = AsyncKernelManager()
+    run_sync(manager.start_kernel)(env=os.environ | {"PYTHONPATH": str(ROOT)})
+    yield manager
+    run_sync(manager.shutdown_kernel)(now=True)
+
+
+@pytest.fixture
+def execute(kernel, tmp_path):
+    def execute(notebook):
+        nbformat.validate(notebook)
+        fresh = nbformat.v4.new_code_cell(START_AFRESH.format(folder=str(tmp_path)))
+        client = NotebookClient(nbformat.v4.new_notebook(cells=[fresh, *notebook.cells]), km=kernel)
+        try:
+            cells = client.execute().cells
+        finally:
+            client.kc.stop_channels()
+        return [output for cell in cells for output in cell.get("outputs", [])]
+
+    return execute
 
 
 def printed_in(outputs):
@@ -28,29 +62,29 @@ def test_these_are_all_the_notebooks(site):
     assert found == set(PAGES)
 
 
-def test_an_edit_that_the_text_invites_runs_to_the_end(tmp_path, monkeypatch):
+def test_an_edit_that_the_text_invites_runs_to_the_end(execute):
     page = render.render("part-two/likelihood.md", markdown_of("part-two/likelihood.md"))
     text, edits = re.subn(r"sigma = 2", "sigma = 3", notebooks.notebook(page, None, None))
     assert edits
     assert "replacing `FOLDER`" in text
-    assert "Not yet." in printed_in(executed(nbformat.reads(text, 4), tmp_path, monkeypatch))
+    assert "Not yet." in printed_in(execute(nbformat.reads(text, 4)))
 
 
-def test_a_notebook_carries_its_data_and_helpers(tmp_path, monkeypatch):
+def test_a_notebook_carries_its_data_and_helpers(tmp_path, execute):
     (docs := tmp_path / "project/docs").mkdir(parents=True)
     (docs / "sizes.txt").write_text("3 4")
     (docs / "scaling.py").write_text("factor = 10")
     reading = "import scaling\nsizes = (page.docs_folder() / 'sizes.txt').read_text().split()"
     markdown = f"{block(reading)}\n{example('print(scaling.factor * int(sizes[1]))')}"
     text = notebooks.notebook(render.render("page.md", markdown, docs=docs), None, None)
-    assert printed_in(executed(nbformat.reads(text, 4), tmp_path, monkeypatch)) == "40\n"
+    assert printed_in(execute(nbformat.reads(text, 4))) == "40\n"
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_the_notebook_runs_and_shows_what_the_page_does(site, page, tmp_path, monkeypatch):
+def test_the_notebook_runs_and_shows_what_the_page_does(site, page, execute):
     content = article(site, page)
     notebook = nbformat.read((site / page).parent / content.select_one("a[download]")["href"], 4)
-    outputs = executed(notebook, tmp_path, monkeypatch)
+    outputs = execute(notebook)
 
     drawn = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
     assert drawn.count("<figure") == len(content.select("figure.plot"))
