@@ -89,7 +89,7 @@ def run(*arguments, cwd=ROOT, **environment):
 
 def copy_project(folder):
     for name in ("docs", "lessons"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "mkdocs.yml", folder)
     return folder
 

@@ -23,7 +23,8 @@ RUN = """async ([options, passed]) => {
     };
     const contrast = axe._audit.rules.find(rule => rule.id === "color-contrast");
     const applies = contrast.matches;
-    contrast.matches = (node, ...rest) => !known.has(look(node)) && applies(node, ...rest);
+    contrast.matches = (node, ...rest) =>  // It never reaches a verdict on the text in a figure.
+        !node.ownerSVGElement && !known.has(look(node)) && applies(node, ...rest);
     const reporter = (rules, _, resolve) => resolve(rules);
     const rules = await axe.run({ selectors: false, reporter, ...options });
     contrast.matches = applies;

@@ -43,7 +43,7 @@ def most_threads(monkeypatch):
 def test_memory_is_bounded(name, shape, most_threads):
     record = RECORDS[name]
     few = record.draw(np.random.default_rng(0), (3, shape[1]))
-    arrays = [np.resize(array, (shape[0], *array.shape[1:])) for array in few]
+    arrays = [array.take(np.arange(shape[0]) % 3, axis=0) for array in few]
     options = {}
     if shape == SHAPE:  # The slow path: another layout, mixed types and weights.
         arrays = [
