@@ -4,9 +4,9 @@ from functools import cache
 
 from lessons.sitekit.build import vendor
 
-# Contrast is the slowest rule. Text is spared it if text that looks just the same has passed.
-RUN = """async ([options, passed]) => {
-    const known = new Set(passed), backings = new Map([[null, ""]]);
+# All that the contrast of an element's text depends on, in one string.
+LOOK = """
+    const backings = new Map([[null, ""]]);
     const backing = (node) => {
         if (!backings.has(node)) {
             const { backgroundColor, backgroundImage, opacity, filter } = getComputedStyle(node);
@@ -17,14 +17,22 @@ RUN = """async ([options, passed]) => {
         return backings.get(node);
     };
     const look = (node) => {
-        const { color, fill, fontSize, fontWeight, textShadow } = getComputedStyle(node);
-        const kind = [node.tagName, node.getAttribute("class")];
-        return [kind, color, fill, fontSize, fontWeight, textShadow, backing(node)].join();
+        const { color, fontSize, fontWeight, textDecoration, textShadow } = getComputedStyle(node);
+        const font = [color, fontSize, fontWeight, textDecoration, textShadow];
+        return [node.tagName, node.getAttribute("class"), font, backing(node)].join();
     };
+"""
+LOOKS_SHOWN = """() => { LOOK
+    const hasText = (node) => [...node.childNodes].some(child => child.wholeText?.trim());
+    const shown = [...document.body.querySelectorAll("*")].filter(node => node.checkVisibility());
+    return [...new Set(shown.filter(hasText).map(look))];
+}""".replace("LOOK", LOOK)
+# Contrast is the slowest rule. Text is spared it if text that looks just the same has passed.
+RUN = """async ([options, passed]) => { LOOK
+    const known = new Set(passed);
     const contrast = axe._audit.rules.find(rule => rule.id === "color-contrast");
     const applies = contrast.matches;
-    contrast.matches = (node, ...rest) =>  // It never reaches a verdict on the text in a figure.
-        !node.ownerSVGElement && !known.has(look(node)) && applies(node, ...rest);
+    contrast.matches = (node, ...rest) => !known.has(look(node)) && applies(node, ...rest);
     const reporter = (rules, _, resolve) => resolve(rules);
     const rules = await axe.run({ selectors: false, reporter, ...options });
     contrast.matches = applies;
@@ -34,10 +42,14 @@ RUN = """async ([options, passed]) => {
             .map(({ node, any }) => `${id}: ${node.source} ${any.map(check => check.message)}`)),
         rules.find(({ id }) => id === contrast.id).passes.map(({ node }) => look(node.element)),
     ];
-}"""
+}""".replace("LOOK", LOOK)
 # axe's time goes on thousands of spans that are all alike. This keeps each formula's size and each
-# listing's colours, and the first few formulas whole.
+# listing's colours, and the first few formulas whole. It drops the strokes of drawings, on which
+# axe gives no verdict, and the other sections of the menu, which their own pages check.
 DROP_REPEATS = """() => {
+    const strokes = "svg[role=img] > :not([role], [tabindex], :has([role], [tabindex]))";
+    const others = ".md-nav--primary .md-nav__item--nested:not(.md-nav__item--active) > nav";
+    for (const part of document.querySelectorAll(`${strokes}, ${others}`)) part.remove();
     const plain = ".katex-html:not(:has([style*=color]), .answer strong *)";
     const formulas = [...document.querySelectorAll(plain)].slice(3);
     const widths = formulas.map(({ children }) => [...children].map(part => part.offsetWidth));
@@ -64,6 +76,10 @@ _passed_looks = set()
 @cache
 def axe():
     return (vendor.npm_package("axe-core") / "axe.min.js").read_text("utf-8")
+
+
+def looks_shown(tab):
+    return set(tab.evaluate(LOOKS_SHOWN))
 
 
 def serious_violations(tab, rules=None):

@@ -18,8 +18,6 @@ FEATURES_OFF = (
     "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
     "SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning"
 )
-# Most Pythons here live for seconds, too briefly to repay the optimising of their code.
-PATIENT_COMPILER = "--js-flags=--wasm-tiering-budget=100000000"
 
 expect.set_options(timeout=30_000)  # A busy machine is slow, which is no failure.
 
@@ -37,7 +35,7 @@ def browser():
         pytest.skip("Chromium is not on PATH, and CHROMIUM is not set")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=[f"--disable-features={FEATURES_OFF}", PATIENT_COMPILER]
+            executable_path=path, args=[f"--disable-features={FEATURES_OFF}"]
         )
 
 

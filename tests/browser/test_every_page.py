@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.accessibility import COLOUR_RULES, DROP_REPEATS, serious_violations
+from tests.browser.accessibility import COLOUR_RULES, DROP_REPEATS, looks_shown, serious_violations
 from tests.browser.actions import unfold
 from tests.browser.test_print import A4_TEXT, CUT_OFF
 from tests.course import PAGES, pages_with
@@ -69,6 +69,8 @@ TRY_EVERY_VARIANT = """async () => {
     return faults;
 }"""
 
+checked_looks = set()
+
 
 @pytest.mark.parametrize("page", [*PAGES, "404.md"])
 def test_page(visit, site, page):
@@ -81,10 +83,10 @@ def test_page(visit, site, page):
     check_within_the_screen(tab, DESKTOP)
     if page in WITH_TABLES:
         check_nothing_is_wider_than_the_paper(tab)
-    check_accessible(tab)
     check_weight(tab, site)  # Before the reader asks for anything more.
     if page in WITH_FIGURES:
         check_sliders_are_labelled_and_answer_a_key_at_once(tab)
+    check_accessible(tab)
     if page in WITH_FORMS:
         check_worked_answers_are_marked_right(tab)
 
@@ -107,17 +109,25 @@ def check_nothing_is_wider_than_the_paper(tab):
     tab.emulate_media(media="print")
     assert tab.evaluate(CUT_OFF) == []
     tab.emulate_media(media="screen")
+    tab.set_viewport_size(DESKTOP)
 
 
 def check_accessible(tab):
-    """In all four views. A change of theme can break only the rules about colour."""
+    """Every rule at each width and in each theme. The other two views can only add new colours."""
     tab.evaluate(DROP_REPEATS)
-    for screen, schemes in [(PHONE, ["light", "dark"]), (DESKTOP, ["dark", "light"])]:
+    for screen, scheme, rules in [
+        (DESKTOP, "light", None),
+        (PHONE, "light", COLOUR_RULES),
+        (PHONE, "dark", None),
+        (DESKTOP, "dark", COLOUR_RULES),
+    ]:
         tab.set_viewport_size(screen)
-        for scheme, rules in zip(schemes, [None, COLOUR_RULES], strict=True):
-            tab.emulate_media(color_scheme=scheme)
-            tab.evaluate(SET_SCHEME, "slate" if scheme == "dark" else "default")
+        tab.emulate_media(color_scheme=scheme)
+        tab.evaluate(SET_SCHEME, "slate" if scheme == "dark" else "default")
+        looks = looks_shown(tab)
+        if rules is None or not looks <= checked_looks:
             assert serious_violations(tab, rules) == [], (screen, scheme)
+            checked_looks.update(looks)
 
 
 def check_weight(tab, site):
@@ -151,9 +161,10 @@ def check_worked_answers_are_marked_right(tab):
 def test_a_fault_is_found_in_text_that_had_passed(visit):
     tab = visit("about/credits.md")
     assert serious_violations(tab) == []
-    paragraph = tab.locator("article > p").first
+    paragraph, before = tab.locator("article > p").first, looks_shown(tab)
     for style in ["color: #ddd", "opacity: 0.2", "background: #333"]:
         paragraph.evaluate("(element, style) => element.style = style", style)
+        assert looks_shown(tab) - before, style
         assert "color-contrast" in "".join(serious_violations(tab)), style
     paragraph.evaluate("element => element.append(document.createElement('button'))")
     assert "button-name" in "".join(serious_violations(tab))
