@@ -1,6 +1,7 @@
 """Rerun the pages with something changed: the seed, or the package itself."""
 
 import ast
+import contextlib
 import functools
 import inspect
 import re
@@ -32,10 +33,14 @@ def skip_variants(monkeypatch):
     monkeypatch.setattr(variants, "add", lambda _: None)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if RANDOM.search(code_of(page))])
-def test_conclusions_hold_for_other_seeds(page, monkeypatch):
+def skip_drawing(monkeypatch):
     monkeypatch.setattr(svg, "drawing", lambda *_, **__: "")
     monkeypatch.setattr(svg, "element", lambda *_, **__: "")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if RANDOM.search(code_of(page))])
+def test_conclusions_hold_for_other_seeds(page, monkeypatch):
+    skip_drawing(monkeypatch)
     markdown = markdown_of(page)
     assert len(SEED.findall(markdown)) == 1
     for seed in (1, 2, 3):
@@ -97,15 +102,23 @@ def test_shown_numbers_move_with_each_function_and_gradient(page, monkeypatch):
         "_execute",
         lambda self, code, label: execute(self, re.sub(r"\bassert ", "0 and ", code), label),
     )
-    published = list(numbers_by_part(page))
-    assert None not in published
     names = functions_called(page)
     assert names
-    for name in names:
-        with monkeypatch.context() as patch:
+    with monkeypatch.context() as patch:  # Drawing is slow, and most functions show in the text.
+        skip_drawing(patch)
+        names = not_followed(page, names, patch)
+    assert not (names and not_followed(page, names, monkeypatch))
+
+
+def not_followed(page, names, monkeypatch):
+    """The functions whose change moves no number on the page."""
+    published = list(numbers_by_part(page))
+    assert None not in published
+
+    def moves(name):
+        with monkeypatch.context() as patch, contextlib.closing(numbers_by_part(page)) as parts:
             patch.setattr(lessons, name, perturbed(getattr(lessons, name)))
-            parts = numbers_by_part(page)
             pairs = zip(published, parts, strict=True)
-            moved = any(after not in (None, before) for before, after in pairs)
-            parts.close()
-        assert moved, f"No number on the page follows lessons.{name}"
+            return any(after not in (None, before) for before, after in pairs)
+
+    return [name for name in names if not moves(name)]
