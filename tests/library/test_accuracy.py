@@ -81,6 +81,13 @@ def test_logit_near_its_ends_and_its_middle(dtype):
     assert oracle.worst_ulp(lessons.logit(values), oracle.value(RECORDS["logit"], values)) <= 4
 
 
+@pytest.mark.parametrize("name", ["sigmoid", "softplus"])
+def test_the_lower_tail_fades_through_the_subnormals(name, dtype):
+    logits = np.linspace(-70, np.log(np.finfo(dtype).smallest_subnormal), 300, dtype=dtype)
+    got = getattr(lessons, name)(logits)
+    assert oracle.worst_ulp(got, oracle.value(RECORDS[name], logits)) <= 4
+
+
 @pytest.mark.parametrize("bits", [4, 10, 16, 22])
 def test_kl_between_nearly_equal_rows(bits, dtype):
     target = np.array([[0.125, 0.25, 0.625, 0]], dtype)

@@ -7,6 +7,7 @@ import textwrap
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.figure import Figure
 
 from lessons.sitekit import draft, page
 from lessons.sitekit.errors import PageError
@@ -298,3 +299,9 @@ def test_a_notebook_gets_the_settings_as_text(monkeypatch):
     page.surface("A", [0, 1], [0, 1], np.eye(2), alt="A", question="Why?", labels="abc")
     assert not re.search("<(input|button|script)", "".join(shown))
     assert "Step: 4; Loss: MSE." in BeautifulSoup(shown[0], "html.parser").text
+
+
+def test_a_contours_label_is_never_cut_short():
+    ax = Figure().add_subplot()
+    page.contours(ax, range(5), range(5), np.outer(range(5), range(5)), [0.5, 14.5])
+    assert [label.get_clip_on() for label in ax.texts] == [False, False]

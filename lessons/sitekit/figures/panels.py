@@ -80,7 +80,8 @@ def contours(
     floor = min(np.min(heights), levels[0]) - 1
     ax.contourf(x, y, heights, [floor, *levels], colors=shades)
     lines = ax.contour(x, y, heights, levels, colors=palette.BLUE, linewidths=0.7, linestyles="-")
-    ax.clabel(lines, fmt="%g", fontsize=8, colors=palette.INK)
+    for label in ax.clabel(lines, fmt="%g", fontsize=8, colors=palette.INK):
+        label.set_clip_on(False)  # At the edge, 0.1 would be cut down to 0.
 
 
 def _panel(width: float, height: float) -> Axes:
