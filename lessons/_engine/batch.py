@@ -46,8 +46,10 @@ class Batch:
         self.block_size = blocks.BLOCK_BYTES // (4 if self.dtype is np.float32 else 8)
         if not lean:
             self.block_size //= 3
-        elif self.axis is not None and (row := self.prediction.shape[-1]) < 4:
-            self.block_size = self.block_size * row // 4  # A few numbers for each row add up.
+        elif self.axis is not None and (row := self.prediction.shape[-1]) < 8:
+            self.block_size = (
+                self.block_size * row // (row + 2)
+            )  # A few numbers for each row add up.
         if inspecting():
             self.survey()
 

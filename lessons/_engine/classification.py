@@ -65,8 +65,7 @@ class Classification:
                 weight = counts_as if self.has_labels else _product(weight, counts_as != 0)
         weights = weighting(reduction, shape, weight, counts_as)
         self.is_plain = self.has_labels and self.smoothing == 0
-        lean = self.is_plain or class_weight is None
-        self.batch = Batch(prediction, truth, weights=weights, lean=lean)
+        self.batch = Batch(prediction, truth, weights=weights, lean=self.is_plain)
 
     def loss(
         self, for_labels: Formula, for_distributions: Formula, total: Total | None = None

@@ -81,6 +81,18 @@ def test_memory_is_bounded_on_the_careful_paths(most_threads):
     assert peak_bytes(lessons.cross_entropy_with_logits, padded, labels, ignore_index=0) < BUDGET
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("shape", [(2000, 1000), (500_000, 4), (250_000, 8), (12, LONGEST_ROW)])
+def test_memory_is_bounded_with_masks_and_huge_logits(shape, dtype, most_threads):
+    rng = np.random.default_rng(0)
+    logits, labels = rng.normal(1000, 50, shape).astype(dtype), np.zeros(shape[0], int)
+    logits[:, -1] = -np.inf
+    logits, shares = np.asfortranarray(logits), np.full(shape, 1 / shape[1], dtype, order="F")
+    for function in (lessons.cross_entropy_with_logits, lessons.cross_entropy_with_logits_grad):
+        for target, smoothing in [(labels, 0), (labels, 0.1), (shares, 0), (shares, 0.1)]:
+            assert peak_bytes(function, logits, target, label_smoothing=smoothing) < BUDGET
+
+
 def large_loss(size=2):
     return lessons.mse(np.full(3_000_000, float(size)), np.zeros(3_000_000))
 

@@ -2,7 +2,7 @@
 
 from mkdocs.livereload import LiveReloadServer
 
-POLLING_SECONDS = 0.1
+POLLING_SECONDS = 0.15
 
 
 def notice_sooner(server: LiveReloadServer) -> None:
