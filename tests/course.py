@@ -47,22 +47,23 @@ def html_name(page):
     return page.removesuffix(".md") + ".html"
 
 
+def _article_in(html):
+    markup = html[html.index("<article") : html.rindex("</article>")]
+    return BeautifulSoup(markup, "html.parser").article
+
+
+_shared_article_in = cache(_article_in)
+
+
 def article(site, page):
     """Tests share the result, so none may change it."""
-    return _parsed((site / html_name(page)).read_text("utf-8"))
-
-
-@cache
-def _parsed(html):
-    return BeautifulSoup(
-        html[html.index("<article") : html.rindex("</article>")], "html.parser"
-    ).article
+    return _shared_article_in((site / html_name(page)).read_text("utf-8"))
 
 
 def text_of(site, page):
     """What a reader sees, with each formula as its LaTeX."""
     html = (site / html_name(page)).read_text("utf-8")
-    content = _parsed.__wrapped__(re.sub(r"(?s)<svg.*?</svg>", "<svg></svg>", html))
+    content = _article_in(re.sub(r"(?s)<svg.*?</svg>", "<svg></svg>", html))
     for formula in content.select("lesson-maths"):
         formula.replace_with(formula.annotation.text.replace("{,}", ","))
     for other in content.select("script, svg, .headerlink, .page-tools"):

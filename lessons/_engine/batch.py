@@ -47,9 +47,8 @@ class Batch:
         if not lean:
             self.block_size //= 3
         elif self.axis is not None and (row := self.prediction.shape[-1]) < 8:
-            self.block_size = (
-                self.block_size * row // (row + 2)
-            )  # A few numbers for each row add up.
+            # A few numbers for each row add up.
+            self.block_size = self.block_size * row // (row + 2)
         if inspecting():
             self.survey()
 

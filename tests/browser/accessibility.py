@@ -50,6 +50,7 @@ DROP_REPEATS = """() => {
     const strokes = "svg[role=img] > :not([role], [tabindex], :has([role], [tabindex]))";
     const others = ".md-nav--primary .md-nav__item--nested:not(.md-nav__item--active) > nav";
     for (const part of document.querySelectorAll(`${strokes}, ${others}`)) part.remove();
+    // A worked answer's result stays whole, since a later check types it in.
     const plain = ".katex-html:not(:has([style*=color]), .answer strong *)";
     const formulas = [...document.querySelectorAll(plain)].slice(3);
     const widths = formulas.map(({ children }) => [...children].map(part => part.offsetWidth));

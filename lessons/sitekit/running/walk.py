@@ -197,10 +197,10 @@ class Walk:
         with self.noting_errors():
             self.done.exercises.append(self._claim(exercise.id, exercise.opening.line))
         self.draft.exercise, self.draft.questions = exercise.id, 0
-        start, errors_in_parts = self._checkpoint(exercise.code), len(self.done.errors)
+        start, errors_before_body = self._checkpoint(exercise.code), len(self.done.errors)
         self.add(exercise.opening)
         self._add_body(exercise)
-        has_run = len(self.done.errors) == errors_in_parts and not self.interpreter.lost
+        has_run = len(self.done.errors) == errors_before_body and not self.interpreter.lost
         if has_run and self.draft.questions != 1:
             message = "An exercise needs one question, such as page.ask, page.choose or page.write."
             self.done.errors.append(AuthorError(message, exercise.opening.line))
